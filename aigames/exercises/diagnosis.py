@@ -10,6 +10,7 @@ from aigames.exercises.feedback import Mistake, Wrong
 from aigames.exercises.trial import NO_RETURN, Trial, brief
 
 Case = tuple[Any, ...]  # the arguments of one call
+Budget = float | Callable[..., float | None] | None  # moves for every case, or from each case
 SAMPLE = 120  # cases on which an answer must agree with a mistake to be diagnosed with it
 LEFTOVERS = Mistake(
     "something left over from an earlier call",
@@ -45,7 +46,7 @@ def compare(
     expected: Callable[..., Any],
     mistakes: Sequence[Mistake] = (),
     *,
-    budget: float | None = None,
+    budget: Budget = None,
     explain: Callable[..., dict[str, Any]] | None = None,
 ) -> None:
     """Fail at the first case where the answer and `expected` differ, so put small cases first.
@@ -53,7 +54,7 @@ def compare(
     `explain(got, *case)` may give `why`, a further sentence, and `Trial.wrong`'s keywords.
     """
     for case in cases:
-        got, wanted = trial(*case, budget=budget), expected(*case)
+        got, wanted = _ask(trial, case, budget), expected(*case)
         if same(got, wanted):
             continue
         extras = explain(got, *case) if explain else {}
@@ -65,25 +66,29 @@ def compare(
         raise wrong
 
 
+def _ask(trial: Trial, case: Case, budget: Budget) -> Any:
+    return trial(*case, budget=budget(*case) if callable(budget) else budget)
+
+
 def _general_mistake(
     trial: Trial,
     case: Case,
     got: Any,
     expected: Callable[..., Any],
     cases: Sequence[Case],
-    budget: float | None,
+    budget: Budget,
 ) -> Mistake | None:
     """A mistake that can be made in any exercise."""
     if got is None and all(expected(*other) is not None for other in spread(cases)):
         return NO_RETURN
     if isinstance(got, Real) and not isinstance(expected(*case), AnyOf):
         with suppress(Wrong):
-            return None if same(trial(*case, budget=budget), got) else LEFTOVERS
+            return None if same(_ask(trial, case, budget), got) else LEFTOVERS
     return None
 
 
 def diagnose(
-    trial: Trial, cases: Sequence[Case], mistakes: Sequence[Mistake], budget: float | None = None
+    trial: Trial, cases: Sequence[Case], mistakes: Sequence[Mistake], budget: Budget = None
 ) -> Mistake | None:
     """The first mistake that gives what the answer gives on every one of the cases."""
     suspects = list(mistakes)
@@ -91,7 +96,7 @@ def diagnose(
         if not suspects:
             break
         try:
-            got = trial(*case, budget=budget)
+            got = _ask(trial, case, budget)
         except Wrong:
             return None
         suspects = [m for m in suspects if m.behaves and same(got, m.behaves(*case))]

@@ -1,8 +1,10 @@
 """Lab 01: the win test, minimax, negamax, choosing a move, and the same game in easyAI."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import Any
 
-from aigames.exercises.diagnosis import AnyOf, Case, compare
+from aigames.exercises.diagnosis import AnyOf, compare
 from aigames.exercises.feedback import Mistake, Wrong
 from aigames.exercises.lab01_choices import (
     CHOICE_MISTAKES,
@@ -46,17 +48,31 @@ BUDGET = 200_000  # moves: twenty times the largest tree that a check asks for
 _tree_size = solver(lambda _: 1, lambda _, sizes: 1 + sum(sizes))
 
 
-def _cases(trial: Trial, finished: bool) -> list[Case]:
-    """Every position from four marks on, then a few earlier ones, whose trees are far larger."""
-    marks = {n: [p for p in all_positions() if p.squares.count(".") == 9 - n] for n in range(10)}
+def _check_search(
+    trial: Trial,
+    right: Callable[[TicTacToe], Any],
+    mistakes: Sequence[Mistake],
+    explain: Callable[..., dict[str, Any]] | None = None,
+    finished: bool = True,
+) -> str:
+    """Try every position from four marks on, then a few earlier ones with far larger trees."""
+    marks = {n: list(layer) for n, layer in groupby(all_positions(), _marks)}
     chosen = [p for n in range(9, 3, -1) for p in marks[n]]
     chosen += [p for n, count in ((3, 12), (2, 1)) for p in trial.rng.sample(marks[n], count)]
     chosen.sort(key=lambda position: not position.is_over())
-    return [(p,) for p in chosen if finished or not p.is_over()]
-
-
-def _right_on(cases: Sequence[Case]) -> str:
+    cases = [(p,) for p in chosen if finished or not p.is_over()]
+    trial.clear_caches()  # they may hold the results of a helper that has been mended since
+    compare(trial, cases, right, mistakes, budget=_budget, explain=explain)
     return f"Right on {len(cases):,} positions, including every one with four marks or more."
+
+
+def _marks(position: TicTacToe) -> int:
+    return 9 - position.squares.count(".")
+
+
+def _budget(position: TicTacToe) -> int | None:
+    """Counting moves doubles a search's time, and waste shows first on the large trees."""
+    return BUDGET if _marks(position) < 4 else None
 
 
 @sheet.exercise(
@@ -137,9 +153,7 @@ def check_count_nodes(trial: Trial) -> str:
             lambda p: 1 + len(p.moves()),
         ),
     ]
-    cases = _cases(trial, finished=True)
-    compare(trial, cases, _tree_size, mistakes, budget=BUDGET)
-    return _right_on(cases)
+    return _check_search(trial, _tree_size, mistakes)
 
 
 @sheet.exercise(
@@ -177,9 +191,7 @@ def check_minimax(trial: Trial) -> str:
         Mistake(*DRAW_LOST, solver(lambda p: for_x(p) or -1, x_maximises)),
         Mistake(*FULL_FIRST, solver(lambda p: for_x(p) * ("." in p.squares), x_maximises)),
     ]
-    cases = _cases(trial, finished=True)
-    compare(trial, cases, value_for_x, mistakes, budget=BUDGET, explain=with_best_line)
-    return _right_on(cases)
+    return _check_search(trial, value_for_x, mistakes, with_best_line)
 
 
 @sheet.exercise(
@@ -211,8 +223,7 @@ def check_negamax(trial: Trial) -> str:
         Mistake(*DRAW_LOST, solver(lambda _: -1, flip)),
         Mistake(*FULL_FIRST, solver(lambda p: p.value() * ("." in p.squares), flip)),
     ]
-    cases = _cases(trial, finished=True)
-    compare(trial, cases, true_value, mistakes, budget=BUDGET, explain=with_best_line)
+    said = _check_search(trial, true_value, mistakes, with_best_line)
     try:
         trial(_AnyGame(TicTacToe.parse("OXX/X.O/..O")))
     except Wrong:
@@ -220,7 +231,7 @@ def check_negamax(trial: Trial) -> str:
             "The values are right, but your function knows that this is tic-tac-toe. Use only "
             "`is_over()`, `value()`, `moves()` and `play()`, not `turn`, `squares` or `minimax`."
         ) from None
-    return _right_on(cases)
+    return said
 
 
 class _AnyGame:
@@ -241,9 +252,8 @@ class _AnyGame:
     ],
 )
 def check_best_move(trial: Trial) -> str:
-    cases, right = _cases(trial, finished=False), maximisers(lambda p: -true_value(p))
-    compare(trial, cases, right, CHOICE_MISTAKES, budget=BUDGET, explain=after_their_move)
-    return _right_on(cases)
+    right = maximisers(lambda after: -true_value(after))
+    return _check_search(trial, right, CHOICE_MISTAKES, after_their_move, finished=False)
 
 
 sheet.written(
@@ -299,9 +309,7 @@ def check_eager_move(trial: Trial) -> str:
             maximisers(lambda after: -last_square(after)),
         ),
     ]
-    cases = _cases(trial, finished=False)
-    compare(trial, cases, right, mistakes, budget=BUDGET, explain=after_their_move)
-    return _right_on(cases)
+    return _check_search(trial, right, mistakes, after_their_move, finished=False)
 
 
 sheet.exercise(

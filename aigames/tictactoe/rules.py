@@ -111,5 +111,8 @@ def _moves(squares: str) -> tuple[int, ...]:
 
 @cache
 def _children(squares: str) -> dict[int, TicTacToe]:
-    mark = TicTacToe(squares).turn
-    return {m: TicTacToe(squares[: m - 1] + mark + squares[m:]) for m in _moves(squares)}
+    mark = _board(squares).turn
+    return {m: _board(squares[: m - 1] + mark + squares[m:]) for m in _moves(squares)}
+
+
+_board = cache(TicTacToe)

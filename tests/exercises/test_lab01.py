@@ -179,3 +179,28 @@ def test_an_unmake_that_does_nothing_fails(grade):
 def test_a_negamax_that_knows_the_game_is_told_so(grade):
     verdict = grade("01", "negamax", "def negamax(p): return minimax(p) * (-1) ** (p.turn == 'O')")
     assert verdict.status == "failed" and "knows that this is tic-tac-toe" in verdict.message
+
+
+def test_a_search_that_repeats_its_work_is_stopped_by_the_count_of_moves(grade):
+    code = """
+def count_nodes(p):
+    for _ in range(300_000 * (p.squares.count(".") == 7)):
+        p.play(p.moves()[0])
+    return 1 + sum(count_nodes(p.play(m)) for m in p.moves())
+"""
+    verdict = grade("01", "count_nodes", code)
+    assert verdict.status == "failed" and "after playing 200,000 moves" in verdict.message
+
+
+def test_a_loop_that_plays_without_moving_on_is_called_endless(grade):
+    code = "def negamax(p):\n    while not p.is_over(): p.play(p.moves()[0])\n    return p.value()"
+    assert grade("01", "negamax", code).mistake.name == "an endless loop"
+
+
+def test_a_cache_filled_before_a_mend_does_not_fail_the_answer(grade):
+    code = (
+        "import functools\nleaf = lambda p: 5\n@functools.cache"
+        + recursion("negamax", "leaf(p)", "-min(values)")
+        + "negamax(TicTacToe())\nleaf = lambda p: p.value()"
+    )
+    assert grade("01", "negamax", code).status == "passed"
