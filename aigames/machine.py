@@ -1,4 +1,4 @@
-"""What the compiled kernels share: a count of the cores, and a word before a long compilation."""
+"""The machine that runs us: a count of its cores, and a word before a long compilation."""
 
 import os
 from contextlib import AbstractContextManager

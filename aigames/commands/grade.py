@@ -6,9 +6,10 @@ only new answers are run. Students' code runs with your rights. This is not a sa
 """
 
 import argparse
-import os
 from collections import Counter
 from pathlib import Path
+
+from aigames.machine import cores
 
 MOST_WORKERS = 256
 
@@ -45,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
         write_table(kept, ["name", "id"], [{"name": name, "id": id} for name, id in roster])
     entries = batch.entries()
     limits = Limits(args.seconds or Limits.seconds, args.megabytes or Limits.megabytes)
-    workers = args.workers or min(os.cpu_count() or 1, 8)
+    workers = args.workers or min(cores(), 8)
     try:
         ran = batch.run([entry.program for entry in entries if entry.program], limits, workers)
     except KeyboardInterrupt:

@@ -132,6 +132,7 @@ def serve() -> None:
     sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]  # optional, and takes seconds
     import pytest
 
+    # Keep pytest's `unraisableexception` plugin: its garbage collection closes a job's files.
     options = ["-p", "nbval.plugin", "-p", "no:cacheprovider", "--assert=plain", "--noconftest"]
     options += ["-s", "--tb=no", "--nbval-lax", "--nbval-current-env"]
     for line in sys.stdin:

@@ -59,7 +59,7 @@ def read_points(path: Path, labs: Iterable[str]) -> dict[tuple[str, str], float]
 
 def read_roster(path: Path) -> list[tuple[str, str]]:
     """Names and ids, from a course system's CSV or from a list with one name on each line."""
-    text = read_text(path, LARGEST)
+    text = re.sub(r"(?m)^```.*", "", read_text(path, LARGEST))  # pasted with a Markdown fence
     headings = [("first name", "last name"), ("first name", "surname")]
     table = _under_heading(text, [*headings, *([name] for name in NAME_COLUMNS + ID_COLUMNS)])
     if table is None:

@@ -54,3 +54,8 @@ def test_bad_points_are_named(tmp_path, text, reason):
     (tmp_path / "p.csv").write_text(text)
     with pytest.raises(ValueError, match=reason):
         read_points(tmp_path / "p.csv", ["01"])
+
+
+def test_a_markdown_fence_round_a_roster_names_nobody(tmp_path):
+    (tmp_path / "r.csv").write_text("```csv\nname,id\nAnn Lee,7\n```\n")
+    assert read_roster(tmp_path / "r.csv") == [("Ann Lee", "7")]
