@@ -125,7 +125,7 @@ lab.check("count_nodes")
 print(f"{lab.use('count_nodes')(TicTacToe()):,} nodes")
 
 # %% [markdown]
-# 549,946 nodes: far too many to draw, yet few enough for a computer to visit in about a second. So
+# That is far too many to draw, yet few enough for a computer to visit in about a second. So
 # a program can know how every game ends. The question is what to do with that knowledge.
 #
 # ## Minimax
@@ -226,8 +226,12 @@ def move_values(position):
 move_values(TicTacToe())
 
 # %% [markdown]
+# <details><summary>Open this once you have run the cell.</summary>
+#
 # None of them: all nine draw. The centre only *feels* better because it gives a fallible opponent
 # chances to go wrong, and negamax assumes an opponent who never does.
+#
+# </details>
 #
 # ## From values to a player
 #
