@@ -14,10 +14,12 @@ from aigames.exercises.feedback import Mistake, Verdict
 from aigames.exercises.sheet import load_sheet
 from aigames.instructor.course import PACKAGE, student_editions
 from aigames.instructor.runner import Limits, Runner, Step
-from aigames.instructor.statements import Statement, needed, parse
+from aigames.instructor.selection import needed, replays
+from aigames.instructor.statements import Statement, parse
 from aigames.instructor.submissions import Upload, clean, code_cells
 
 MOST_RESTARTS = 20
+REPLAYED = "It was judged as the notebook stands at its check, with the cells above run in order."
 FILE_NAME = re.compile(r"'([^'\n]+\.(?:json|npy|npz|pkl|pickle|csv|txt|pdn|zip))'")
 
 
@@ -28,11 +30,13 @@ class Program:
     lab: str
     statements: Sequence[Statement]
     behind: Mapping[str, Sequence[Statement]]
+    replays: Mapping[str, Sequence[Statement]]  # a second try, for some answers if they fail
 
     @property
     def fingerprint(self) -> str:
         """Changes whenever the answers or the checks do."""
-        codes = [statement.code for statement in self.statements]
+        runs = {"": self.statements, **self.replays}
+        codes = {name: [statement.code for statement in run] for name, run in runs.items()}
         return sha256(json.dumps([_checks(self.lab), codes]).encode()).hexdigest()[:32]
 
 
@@ -69,30 +73,22 @@ def program_of(upload: Upload) -> Program:
     behind = needed(statements, load_sheet(upload.lab).exercises, blank(upload.lab))
     wanted = {id(statement) for group in behind.values() for statement in group}
     chosen = [statement for statement in statements if id(statement) in wanted]
-    return Program(upload.lab, sorted(chosen, key=lambda s: s.kind != "import"), behind)
+    chosen.sort(key=lambda statement: statement.kind != "import")
+    return Program(upload.lab, chosen, behind, replays(statements, behind, blank(upload.lab)))
 
 
 def mark(program: Program, seed: int, runner: Runner) -> Result:
-    """Every verdict. After a crash or a hang, a new kernel carries on without the culprit."""
-    names = list(load_sheet(program.lab).exercises)
-    ended: dict[Step, Any] = {}
-    stopped: dict[Step, str] = {}
-    failures = 0  # of kernels that got nowhere, as when two choose the same port
-    while left := [name for name in names if name not in ended and name not in stopped]:
-        if failures == 3 or len(stopped) == MOST_RESTARTS or runner.stop.is_set():
-            break
-        statements = [
-            (number, statement.code, sorted(statement.binds))
-            for number, statement in enumerate(program.statements)
-            if number not in stopped and statement.binds.isdisjoint(stopped)
-        ]
-        job = {"lab": program.lab, "seed": seed, "statements": statements, "exercises": left}
-        steps, culprit = runner.run(job)
-        ended = steps | ended
-        stopped.update([culprit] if culprit else [])
-        failures += not culprit and steps.keys().isdisjoint(left)
-    result = Result(limits={} if failures == 3 else asdict(runner.limits))
-    if left:
+    """Every verdict. An answer that fails may still pass in its replay."""
+    names, job = list(load_sheet(program.lab).exercises), {"lab": program.lab, "seed": seed}
+    ended, stopped, worked = _run(job, program.statements, names, runner)
+    for name, statements in program.replays.items():
+        if worked and not _passed(ended, name):
+            again, _, worked = _run(job, statements, [name], runner)
+            if _passed(again, name):
+                ended[name] = again[name] | {"message": f"{again[name]['message']}\n\n{REPLAYED}"}
+                _explain_blocked([ended[later] for later in names if later in ended], name)
+    result = Result(limits=asdict(runner.limits) if worked else {})
+    if not worked or any(name not in ended and name not in stopped for name in names):
         result.concerns.append("The kernel kept failing. Does `pytest --nbval-lax` run any lab?")
     for name in names:
         _conclude(result, name, program, ended, stopped)
@@ -106,6 +102,45 @@ def mark_alone(upload: Upload, seed: int) -> Result:
         return mark(program_of(upload), seed, runner)
     finally:
         runner.close()
+
+
+def _run(
+    job: dict[str, Any], statements: Sequence[Statement], names: Sequence[str], runner: Runner
+) -> tuple[dict[Step, Any], dict[Step, str], bool]:
+    """The steps that ended, those that were stopped, and whether the kernels worked.
+
+    After a crash or a hang, a new kernel carries on without the culprit.
+    """
+    ended: dict[Step, Any] = {}
+    stopped: dict[Step, str] = {}
+    failures = 0  # of kernels that got nowhere, as when two choose the same port
+    while left := [name for name in names if name not in ended and name not in stopped]:
+        if failures == 3 or len(stopped) == MOST_RESTARTS or runner.stop.is_set():
+            break
+        kept = [
+            (number, statement.code, sorted(statement.binds))
+            for number, statement in enumerate(statements)
+            if number not in stopped and statement.binds.isdisjoint(stopped)
+        ]
+        steps, culprit = runner.run(job | {"statements": kept, "exercises": left})
+        ended = steps | ended
+        stopped.update([culprit] if culprit else [])
+        failures += not culprit and steps.keys().isdisjoint(left)
+    return ended, stopped, failures < 3
+
+
+def _passed(ended: dict[Step, Any], name: str) -> bool:
+    return name in ended and ended[name]["status"] == "passed"
+
+
+def _explain_blocked(outcomes: Sequence[dict[str, Any]], name: str) -> None:
+    """Correct those that wait for an exercise which has now passed in its replay."""
+    for outcome in outcomes:
+        if outcome["status"] == "blocked" and f"`{name}`" in outcome["message"]:
+            outcome["message"] = (
+                f"It uses `{name}`, which passes at its own check but not once the whole notebook "
+                f"has run. Look for a later cell that reuses that name, or one that `{name}` needs."
+            )
 
 
 def _conclude(

@@ -1,7 +1,4 @@
-"""Telling a notebook's answers from its demonstrations, statement by statement.
-
-Students edit, move and delete any cell, so nothing here relies on which cell is which.
-"""
+"""Splitting code cells into statements, each with the global names that it concerns."""
 
 import __future__
 
@@ -10,14 +7,14 @@ import dis
 import re
 import textwrap
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType
 
 FLAGS = __future__.annotations.compiler_flag  # so that a type hint needs nothing to be run
 MOST_ERRORS = 30  # in one cell; the rest of such a cell is not Python
-WRAPPER = re.compile(r"^%%(time|timeit|capture|prun)\b.*|^%time +", re.M)
+WRAPPER = re.compile(r"^%%(time|timeit|capture|prun)\b.*|^%time +|(?<=[= ])%time +(?=\w+\()", re.M)
 MAGIC = re.compile(r"^([ \t]*)(%[a-z]|![^=\n]).*", re.M)
 OPENS = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}\"']")
 NAMED = re.compile(r"^(?:def|class)\s+(\w+)|^(\w+)\s*=", re.M)
@@ -33,64 +30,12 @@ class Statement:
     reads: frozenset[str] = frozenset()
     stores: frozenset[str] = frozenset()  # as `table` in `table[key] = value`
     handles: frozenset[str] = frozenset()  # as both names in `fill(table)`: it may change them
+    alters: frozenset[str] = frozenset()  # as in `del x` or `setattr(x, ...)`
 
 
 def parse(cells: Sequence[str]) -> list[Statement]:
     """The statements of some code cells. One with a syntax error is kept, as it was written."""
     return [statement for cell in cells for statement in _parse_cell(cell)]
-
-
-def needed(
-    statements: Sequence[Statement], exercises: Collection[str], given: Collection[Statement]
-) -> dict[str, list[Statement]]:
-    """For each exercise, the statements that its answer relies on. `given` is the blank lab."""
-    statements = list(_unshadowed(statements, exercises, given))
-    bound = {kind: set[str]() for kind in ("import", "definition", "other")}
-    for statement in statements:
-        bound[statement.kind] |= statement.binds
-    data = bound["other"] - bound["definition"] - bound["import"]
-    helpers = {
-        name: statement.stores | statement.handles
-        for statement in statements
-        for name in statement.binds
-        if statement.kind == "definition" and statement not in given and name not in exercises
-    }
-    makers: dict[str, list[Statement]] = {}
-    for statement in statements:
-        names = set(statement.binds)
-        if statement.kind == "other":
-            names |= statement.stores - bound["import"]
-            if statement not in given:
-                called = (helpers.get(name, ()) for name in statement.handles)
-                names |= data & statement.handles.union(*called)
-        for name in names - {"lab"}:  # the grader brings its own
-            makers.setdefault(name, []).append(statement)
-
-    def behind(exercise: str) -> list[Statement]:
-        found, pending, seen = set(), [exercise, "*"], {exercise, "*"}
-        while pending:
-            for statement in makers.get(pending.pop(), ()):
-                found.add(statement)
-                pending += statement.reads - seen
-                seen |= statement.reads
-        return [statement for statement in statements if statement in found]
-
-    return {exercise: behind(exercise) for exercise in exercises}
-
-
-def _unshadowed(
-    statements: Sequence[Statement], exercises: Collection[str], given: Collection[Statement]
-) -> Iterator[Statement]:
-    """All but the lab's own stubs and demonstrations that would overwrite the student's work."""
-    own: set[str] = set()
-    for statement in statements:
-        if statement not in given:
-            own |= statement.binds if statement.kind != "import" else set()
-        elif clash := statement.binds & own:
-            stub = "NotImplementedError" in statement.code or not clash.isdisjoint(exercises)
-            if stub or (statement.kind == "other" and not min(clash).isupper()):
-                continue
-        yield statement
 
 
 @lru_cache(maxsize=4096)  # most cells are the same for the whole class
@@ -141,7 +86,7 @@ def _statement(node: ast.stmt) -> Statement:
     binds = _names(code, "STORE_NAME", "STORE_GLOBAL")
     if isinstance(node, ast.Import | ast.ImportFrom):
         return Statement(text, "import", frozenset(binds or {"*"}))
-    reads, stores, handles = set(), set(), set()
+    reads, stores, handles, alters = set(), set(), set(), _names(code, "DELETE_NAME")
     for inner in _codes(code):
         reads |= _names(inner, "LOAD_NAME", "LOAD_GLOBAL")
         stores |= _names(inner, "STORE_GLOBAL")
@@ -149,11 +94,13 @@ def _statement(node: ast.stmt) -> Statement:
         match part:
             case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
                 stores.add(_root(part) if _root(part) in reads else "")
+            case ast.Call(ast.Name("setattr"), [target, *_]):
+                alters.add(_root(target))
             case ast.Expr(ast.Call(function, arguments)):
                 if _root(function) not in ("print", "display", "lab"):
                     handles |= reads & {_root(function), *map(_root, arguments)}
     kind = "definition" if isinstance(node, ast.FunctionDef | ast.ClassDef) else "other"
-    return Statement(text, kind, *map(frozenset, (binds, reads, stores, handles)))
+    return Statement(text, kind, *map(frozenset, (binds, reads, stores, handles, alters)))
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:

@@ -27,6 +27,13 @@ pytestmark = pytest.mark.slow
 BOTH = set(QUICK)
 WRONG = "def count_nodes(position):\n    return 1 + len(position.moves())"
 NEGAMAX = "def negamax(p):\n    return p.value() if p.is_over() else max(worths(p))"
+MEMO = """memo = {{}}
+def {0}(p):
+    if p not in memo:
+        values = [{0}(p.play(m)) for m in p.moves()]
+        memo[p] = {1} if p.is_over() else {2}
+    return memo[p]"""
+BY_TURN = "max(values) if p.turn == 'X' else min(values)"
 CHECK = 'lab.check("count_nodes")'
 MARKUP = "<img src=x onerror=alert(1)>"
 PASS = {"output_type": "stream", "name": "stdout", "text": "✓ count_nodes: passed"}
@@ -75,6 +82,23 @@ CLASS = {
         "graded",
         "",
     ),
+    "memoiser": (
+        lab01(
+            minimax=MEMO.format("minimax", "{'X': 1, 'O': -1}[p.turn] * p.value()", BY_TURN),
+            negamax=MEMO.format("negamax", "p.value()", "-min(values)"),
+        ),
+        {*BOTH, "minimax", "negamax"},
+        "graded",
+        "as the notebook stands at its check",
+    ),
+    "scratcher": ([*lab01(), "for outcome in 'XO': pass"], BOTH, "graded", "at its check"),
+    "spoiler": (
+        lab01(count_nodes="for outcome in 'XO': pass"),
+        {"outcome"},
+        "graded",
+        "a later cell that reuses that name",
+    ),
+    "twicewrong": ([*lab01(count_nodes=WRONG), "len = 3"], BOTH, "graded", ""),
     "syntax": (counting("return (1 +"), BOTH, "review", "syntax error"),
     "loop": (counting("while True: pass"), BOTH, "graded", "an endless loop"),
     "swallower": (

@@ -1,9 +1,10 @@
 import pytest
 
 from aigames.instructor.marking import blank, program_of
-from aigames.instructor.statements import needed, parse
+from aigames.instructor.selection import needed, replays
+from aigames.instructor.statements import parse
 from aigames.instructor.submissions import Upload
-from tests.instructor.students import AUTOMATIC, lab01
+from tests.instructor.students import AUTOMATIC, NOTEBOOKS, cells_of, lab01
 
 
 def run(*cells, given=()):
@@ -103,3 +104,56 @@ def test_an_untouched_stub_or_demonstration_does_not_overwrite_an_answer():
     stub, demonstration = "def f():\n    raise NotImplementedError", "wins = count()"
     own = ["wins = [1]", "def f():\n    return wins"]
     assert run(*own, stub, demonstration, given=[stub, demonstration]) == own
+
+
+ANSWER, CHECK = "def f():\n    return T", "lab.check('f')"
+
+
+def replay(*cells):
+    """The code of the second try at `f`, or None if it gets none."""
+    statements = parse(cells)
+    found = replays(statements, needed(statements, ["f"], ()), ()).get("f")
+    return found and [statement.code for statement in found]
+
+
+@pytest.mark.parametrize("later", ["T = 2", "for f in 'ab': pass", "f = f()", "def T(): pass"])
+def test_a_replay_ends_at_the_check(later):
+    assert replay("T = 1", ANSWER, CHECK, later) == ["T = 1", ANSWER]
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        ["T = {}"],
+        ["import T"],
+        ["del T"],
+        ["class T:\n    pass", "setattr(T, 'a', 1)"],
+        ["def fill():\n    T[0] = 1", "print(fill())"],
+        ["add = T.update", "add(a=1)"],
+    ],
+)
+def test_a_replay_has_whatever_may_have_changed_a_name_in_its_order(between):
+    assert replay("T = {}", *between, "train()", ANSWER, CHECK) == ["T = {}", *between, ANSWER]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["T = 1", ANSWER, "x = train()", CHECK, "print(f(), T)"],
+        ["import T", "setattr(T, 'a', 1)", ANSWER, "print(f())", CHECK],
+        ["T = 1", CHECK, ANSWER],
+        ["T = 1", ANSWER],
+    ],
+)
+def test_there_is_no_replay_that_could_not_help(cells):
+    assert replay(*cells) is None
+
+
+@pytest.mark.parametrize("path", sorted(NOTEBOOKS.glob("solutions/*.ipynb")), ids=lambda p: p.stem)
+def test_no_replay_of_a_real_lab_adds_a_demonstration(path):
+    program = program_of(Upload("", "", "", lab=path.name[:2], cells=cells_of(path)))
+    assert {s for run in program.replays.values() for s in run} <= set(program.statements)
+
+
+def test_a_timed_call_keeps_its_value():
+    assert run("f = %time g(1)") == ["f = g(1)"]
