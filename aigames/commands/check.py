@@ -30,6 +30,8 @@ def run(args: argparse.Namespace) -> int:
     for name in points:
         earned = row.earned(name)
         said = str(row.result.verdict(name)).replace("\n\n", "\n").replace("\n", "\n" + " " * 10)
+        if row.text(name) and not row.result.text(name):
+            said += " Until then, the marker is shown what you wrote in text cells."
         _say(f"{'?' if earned is None else earned:>2} of {points[name]}  {said}")
     facts = row.summary()
     _say(f"\nAutomatic marks: {facts['automatic']:g} of {facts['automatic_max']:g}.")

@@ -66,13 +66,17 @@ def load_sheet(number: str) -> Sheet:
     return import_module(f"aigames.exercises.lab{number}").sheet
 
 
+def long_enough(text: str) -> bool:
+    """Whether text could be a written answer. Some scripts have no spaces, so letters count too."""
+    return len(text.split()) >= FEWEST_WORDS or len(text.encode()) >= 7 * FEWEST_WORDS
+
+
 def _check_written(trial: Trial) -> str:
     if not isinstance(trial.answer, str):
         raise Wrong(f'`{trial.name}` should be text between triple quotes: `"""like this"""`.')
     words = trial.answer.replace(PLACEHOLDER, "").strip()
     if not words:
         raise Unattempted("Write your answer between the triple quotes, and run that cell.")
-    # Some scripts put no spaces between words, so enough letters will do too.
-    if len(words.split()) < FEWEST_WORDS and len(words.encode()) < 7 * FEWEST_WORDS:
+    if not long_enough(words):
         raise Wrong(f"Say a little more: at least {FEWEST_WORDS} words, with your reason.")
     return "There is an answer here. No check can tell whether it is right: a person marks it."

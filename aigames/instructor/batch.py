@@ -16,7 +16,7 @@ from aigames.instructor.marking import Program, Result, mark, program_of
 from aigames.instructor.runner import Limits, Runner
 from aigames.instructor.submissions import Upload
 
-VERSION = 1
+VERSION = 2  # an upload of version 1 has no `prose`
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Batch:
         if (path := self.state / "batch.json").exists():
             try:
                 saved = json.loads(path.read_bytes())
-                if saved["version"] != VERSION:
+                if saved["version"] not in (1, VERSION):
                     raise ValueError
                 self.seed, self.uploads = saved["seed"], [Upload(**u) for u in saved["uploads"]]
             except (ValueError, KeyError, TypeError):

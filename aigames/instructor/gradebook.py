@@ -10,11 +10,12 @@ from typing import Any
 
 from aigames.exercises.sheet import Exercise, load_sheet
 from aigames.instructor.batch import Batch, Entry
-from aigames.instructor.marking import Program, Result
+from aigames.instructor.marking import Program, Result, attempted
 from aigames.instructor.submissions import Upload, folded
 from aigames.instructor.tables import Table, number, read_points, read_table, write_table
 
 COLUMNS = "student", "id", "lab", "total", "max", "status", "late", "automatic", "automatic_max"
+MISPLACED = "[Left blank. The notebook's text cells say:]"
 MARK_COLUMNS = "lab", "exercise", "student", "mark", "comment", "answer", "key", "checksum"
 
 
@@ -36,12 +37,18 @@ class Row:
     def exercises(self) -> dict[str, Exercise]:
         return load_sheet(self.upload.lab).exercises if self.upload.lab else {}
 
+    def text(self, name: str) -> str:
+        """A written answer; or if its place is blank, any text cells that may hold it."""
+        if self.exercises[name].kind != "written":
+            return ""
+        return self.result.text(name) or (self.upload.prose and f"{MISPLACED} {self.upload.prose}")
+
     def earned(self, name: str) -> float | None:
         """The points for an exercise, or None for a written answer that awaits its mark."""
         if name in self.marks:
             return self.marks[name]
         if self.exercises[name].kind == "written":
-            return None if self.result.text(name) else 0
+            return None if self.text(name) else 0
         return self.points[name] * (self.result.outcomes.get(name, {}).get("status") == "passed")
 
     def summary(self) -> dict[str, Any]:
@@ -115,6 +122,9 @@ def _row(entry: Entry, batch: Batch) -> Row:
         # Canvas numbers its uploads. Anywhere else, the order is only that of the files' times.
         sure = upload.order[0] or (upload.id and upload.order[1] > entry.earlier[-1].order[1])
         (row.notes if sure else row.concerns).append(note)
+        before = {name for earlier in entry.earlier for name in attempted(earlier)}
+        if upload.lab and (lost := sorted(before - attempted(upload))):
+            row.concerns.append(f"Only an earlier upload has an answer to `{'`, `'.join(lost)}`.")
     return row
 
 
@@ -123,7 +133,7 @@ def _apply_marks(rows: Sequence[Row], table: Table) -> Table:
     lines = {(line["lab"], line["exercise"], line["key"]): line for line in table}
     for row in rows:
         for name in row.exercises:
-            place, text = (row.upload.lab, name, row.upload.key), row.result.text(name)
+            place, text = (row.upload.lab, name, row.upload.key), row.text(name)
             if text and place not in lines:
                 lines[place] = {"lab": place[0], "exercise": name, "key": place[2], "mark": ""}
             if (line := lines.get(place)) is None:

@@ -70,7 +70,7 @@ def results(submission: Path, lab: str, seed: int, points: dict[str, float]) -> 
                 "score": row.earned(name) or 0,
                 "max_score": points[name] * automatic,
                 "status": "passed" if verdict.status == "passed" else "failed",
-                "output": f"{verdict}\n\n{row.result.text(name)}".strip(),
+                "output": f"{verdict}\n\n{row.text(name)}".strip(),
                 "output_format": "text",
                 "visibility": "visible",
             }

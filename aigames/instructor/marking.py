@@ -67,6 +67,14 @@ def blank(lab: str) -> frozenset[Statement]:
     return frozenset(s for path in editions for s in parse(code_cells(path.read_bytes())))
 
 
+def attempted(upload: Upload) -> set[str]:
+    """The exercises for which the upload has something other than the stub."""
+    if not upload.lab:
+        return set()
+    own = (statement for statement in parse(upload.cells) if statement not in blank(upload.lab))
+    return {name for s in own for name in s.binds} & set(load_sheet(upload.lab).exercises)
+
+
 def program_of(upload: Upload) -> Program:
     """The upload's answers, with imports first, where they cannot overwrite one."""
     statements = parse(upload.cells)

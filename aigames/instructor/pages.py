@@ -63,7 +63,7 @@ def _feedback(row: Row) -> list[str]:
         earned, verdict = row.earned(name), row.result.verdict(name)
         worth = f"{'?' if earned is None else format(earned, 'g')} of {row.points[name]:g}"
         parts.append(f"<h3><code>{name}</code><span>{worth}</span></h3>")
-        if text := row.result.text(name):
+        if text := row.text(name):
             parts.append(f"<p>{marked_up(exercise.question)}</p>{_quoted(text)}")
         else:
             parts.append(verdict.html(() if verdict.status == "passed" else exercise.hints))
@@ -137,7 +137,7 @@ def _written(labs: dict[str, list[Row]], solutions: Path | None) -> list[str]:
                 aside += note(["<b>Model answer</b>", escape(model)], LOOKS["passed"][2])
             answers = []
             for row in sorted(rows, key=lambda row: row.upload.key):
-                if text := row.result.text(name):
+                if text := row.text(name):
                     mark = format(row.marks[name], "g") if name in row.marks else "to mark"
                     answers.append(f"<h3>{_link(row)}<span>{mark}</span></h3>{_quoted(text)}")
             main = "".join(answers) or "<p>Nobody has answered.</p>"

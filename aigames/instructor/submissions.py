@@ -17,6 +17,7 @@ from typing import Any
 
 from aigames.exercises.sheet import lab_numbers, load_sheet
 from aigames.instructor.course import student_editions
+from aigames.instructor.prose import own_prose
 from aigames.instructor.statements import parse
 
 LARGEST_FILE = 50_000_000  # bytes
@@ -24,6 +25,7 @@ LARGEST_ZIP = 2_000_000_000  # bytes, unpacked
 MOST_FILES = 20_000
 MOST_CODE = 500_000  # characters in one notebook
 CANVAS = re.compile(r"(?P<name>.*?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_(?P<serial>\d+)_.+")
+DATE = re.compile(r"20\d\d_[01]\d_[0-3]\d(?!\d)")
 MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_.*")
 COPY = re.compile(r"(?:-| ?\()(\d{1,3})\)?\.ipynb$")
 EXPORTS = ".zip", ".pdf", ".html", ".py"  # handed in by mistake for the notebook
@@ -43,6 +45,7 @@ class Upload:
     lab: str = ""
     cells: Sequence[str] = ()
     problem: str = ""
+    prose: str = ""  # what the student added in text cells, which may be a written answer
 
     @property
     def key(self) -> str:
@@ -67,7 +70,14 @@ def find(source: Path, ignore: Path | None = None) -> list[Upload]:
 
 
 def code_cells(data: bytes) -> list[str]:
-    """The source of a notebook's code cells. Outputs, tags and metadata are never looked at."""
+    """The source of a notebook's code cells."""
+    return _cells(data)[0]
+
+
+def _cells(data: bytes) -> tuple[list[str], list[str]]:
+    """The code cells and the text cells. Outputs, tags and metadata are never looked at."""
+    if data.startswith(b"PK\3\4"):
+        raise ValueError("it is a zip or an office document, not a notebook")
     if not data.strip():
         raise ValueError("it is empty")
     if len(data) > LARGEST_FILE:
@@ -75,13 +85,14 @@ def code_cells(data: bytes) -> list[str]:
     try:
         text = data.decode(json.detect_encoding(data), errors="replace").lstrip()
         cells = json.loads(text, strict=False)["cells"]
-        sources = [clean("".join(c.get("source") or "")) for c in cells if c["cell_type"] == "code"]
+        pairs = [(c["cell_type"] == "code", clean("".join(c.get("source") or ""))) for c in cells]
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         kinds = {"<": "a web page, not a notebook", "{": "cut short or damaged"}
         raise ValueError(f"it is {kinds.get(text[:1], 'not a notebook')}") from None
+    sources = [source for is_code, source in pairs if is_code]
     if sum(map(len, sources)) > MOST_CODE:
         raise ValueError(f"it has more than {MOST_CODE:,} characters of code")
-    return sources
+    return sources, [source for is_code, source in pairs if not is_code]
 
 
 def which_lab(cells: Sequence[str]) -> str:
@@ -149,15 +160,16 @@ def _uploads(files: list[File], wrapper: str) -> list[Upload]:
     shared: Sequence[str] = ()  # folders round the whole class, which name nobody
     if len(books) > 1:
         shared = os.path.commonprefix([book.parts[:-1] for book in books])
-    found, others = [], []
+    found, others, lookalikes = [], [], _lookalikes(books)
     for name, time, opener in sorted(files, key=lambda file: file[0]):
         parts = PurePosixPath(unicodedata.normalize("NFC", clean(name))).parts
         depth = len(shared) if name.startswith("/".join(shared) + "/") else 0
-        upload = _identify(parts, depth, parts[depth - 1] if depth else wrapper, time)
+        upload = _identify(parts, depth, parts[depth - 1] if depth else wrapper, time, lookalikes)
         try:
             with opener() as file:
-                cells = code_cells(file.read(LARGEST_FILE + 1))
-            found.append(replace(upload, lab=which_lab(cells), cells=cells))
+                cells, texts = _cells(file.read(LARGEST_FILE + 1))
+            lab = which_lab(cells)
+            found.append(replace(upload, lab=lab, cells=cells, prose=own_prose(texts, lab)))
         except (ValueError, OSError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error) as why:
             upload = replace(upload, problem=clean(f"{upload.file} cannot be graded: {why}."))
             if name.lower().endswith(".ipynb") or len(files) == 1:
@@ -168,20 +180,35 @@ def _uploads(files: list[File], wrapper: str) -> list[Upload]:
     return found + [upload for upload in others if upload.key not in students]
 
 
-def _identify(parts: Sequence[str], depth: int, wrapper: str, time: float) -> Upload:
+def _lookalikes(books: Sequence[PurePosixPath]) -> set[str]:
+    """The file names that only look like Canvas's, which gives no two files one number."""
+    groups: dict[tuple[str, ...], list[str]] = {}
+    for book in books:
+        if canvas := CANVAS.fullmatch(book.name):
+            groups.setdefault(canvas.group("name", "id", "serial"), []).append(book.name)
+    clashes = (g for g in groups.values() if len({COPY.sub(".ipynb", name) for name in g}) > 1)
+    return {unicodedata.normalize("NFC", clean(name)) for group in clashes for name in group}
+
+
+def _identify(
+    parts: Sequence[str], depth: int, wrapper: str, time: float, lookalikes: set[str]
+) -> Upload:
     file, copy = "/".join(parts), COPY.search(parts[-1])
     order = [0, time, int(copy[1]) if copy else 0]
     if moodle := next(filter(None, map(MOODLE.fullmatch, (*parts, wrapper))), None):
         return Upload(moodle["name"], moodle["id"], file, order)
-    canvas = CANVAS.fullmatch(parts[-1])
-    if canvas and (len(parts) == depth + 1 or len(canvas["serial"]) > 4):  # and not just a date
+    canvas = None if parts[-1] in lookalikes else CANVAS.fullmatch(parts[-1])
+    if canvas and DATE.match(parts[-1], canvas.start("id")):
+        canvas = None
+    if canvas and (len(parts) == depth + 1 or len(canvas["serial"]) > 4):  # rarely in a subfolder
         order[0] = int(canvas["serial"])
         return Upload(
             canvas["name"] or canvas["id"], canvas["id"], file, order, bool(canvas["late"])
         )
     stem = PurePosixPath(parts[-1]).stem
     labs = "|".join(re.escape(lab.stem) for lab in student_editions())
-    generic = rf"{labs}|(?<![a-z])lab[ _-]?\d\d?|^copy of |^(work|notebooks|submissions)$"
+    generic = rf"{labs}|_?{DATE.pattern}|(?<![a-z])lab[ _-]?\d\d?|^copy of "
+    generic += "|^(work|notebooks|submissions)$"
     names = (
         re.sub(generic, "", part, flags=re.I).strip(" _-") for part in (*parts[depth:-1], stem)
     )

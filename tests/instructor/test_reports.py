@@ -1,5 +1,6 @@
 """What `aigames grade` makes of its verdicts. The kernels are in test_grading.py."""
 
+import json
 import os
 import shutil
 from dataclasses import asdict
@@ -76,6 +77,30 @@ def test_a_choice_that_rests_on_file_times_is_put_to_a_person(grade):
     os.utime(grade.hand_in("ann/old.ipynb", status="failed"), (1e9, 1e9))
     grade.hand_in("bo/x.ipynb")
     assert [(row["total"], row["status"]) for row in grade()] == [("1", "review"), ("1", "graded")]
+
+
+def test_a_blank_lab_after_a_worked_one_is_put_to_a_person(grade):
+    grade.hand_in("lee_1_1_mine.ipynb")
+    save(grade.hand_in("lee_1_2_lab.ipynb"), lab01(()))
+    (row,) = grade()
+    assert row["status"] == "review" and "earlier upload has an answer to outcome" in row["notes"]
+
+
+@pytest.mark.parametrize("cell_of_its_own", [True, False])
+def test_a_written_answer_in_a_text_cell_reaches_the_marker(grade, cell_of_its_own):
+    book = json.loads(next(NOTEBOOKS.glob("01_*.ipynb")).read_bytes())
+    book["cells"].append({"cell_type": "code", "source": "why_it_dawdles = ''"})
+    book["cells"][0]["source"][-1] += " A few words from another edition."
+    save(grade.hand_in("bo.ipynb"), json.dumps(book))
+    if cell_of_its_own:
+        book["cells"].append({"cell_type": "markdown", "source": WORDS})
+    else:
+        book["cells"][0]["source"] += ["\n", WORDS]
+    save(grade.hand_in("ann.ipynb"), json.dumps(book))
+    assert [row["status"] for row in grade()] == ["to mark", "graded"]
+    assert "text cells say:] All wins are worth the same, &lt;b&gt;" in grade.page("written")
+    fill_in(grade.out / "marks.csv", mark="2")
+    assert grade()[0]["total"] == "3"
 
 
 def test_late_work_is_added_without_running_the_rest_and_with_the_same_seed(grade):
@@ -191,9 +216,10 @@ def test_the_leaderboard_ranks_by_rating_and_explains_an_absence(grade):
     assert "It &lt;crashed&gt;." in grade.page("leaderboard")
 
 
-def test_a_folder_from_the_first_version_is_still_read(grade):
+@pytest.mark.parametrize("sample", ["batch_v1.json", "batch_v2.json"])
+def test_a_folder_of_every_version_is_still_read(grade, sample):
     (grade.out / ".state").mkdir(parents=True)
-    shutil.copy(Path(__file__).with_name("batch_v1.json"), grade.out / ".state" / "batch.json")
+    shutil.copy(Path(__file__).with_name(sample), grade.out / ".state" / "batch.json")
     grade.hand_in("bo.ipynb")
     assert [row["student"] for row in grade()] == ["ann", "bo"] and set(grade.seeds) == {12345}
 

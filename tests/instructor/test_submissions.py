@@ -1,3 +1,4 @@
+import json
 import os
 import unicodedata
 import zipfile
@@ -32,6 +33,8 @@ def download(folder, files):
         (unicodedata.normalize("NFD", "José.ipynb"), "José", "", False),
         ("ann/work/Untitled.ipynb", "ann", "", False),
         ("ann/backup_2025_10_05.ipynb", "ann", "", False),
+        ("ann_2025_10_05.ipynb", "ann", "", False),
+        ("lee_2025_1005_01_tictactoe_negamax.ipynb", "lee", "2025", False),
         ("lab01/ann.ipynb", "ann", "", False),
         ("ann_lab01.ipynb", "ann", "", False),
         ("ann_01_tictactoe_negamax.IPYNB", "ann", "", False),
@@ -50,6 +53,17 @@ def test_the_student_is_read_from_the_name_and_the_lab_from_the_content(
 def test_a_folder_round_the_whole_class_names_nobody(tmp_path):
     found = find(download(tmp_path, ["class/ann.ipynb", "class/bo/x.ipynb"]))
     assert [upload.student for upload in found] == ["ann", "bo"]
+
+
+def test_files_that_share_a_course_number_are_not_one_canvas_student(tmp_path):
+    names = [
+        "cs_101_2026_ivy.ipynb",
+        "cs_101_2026_jon.ipynb",
+        "li_1_9_a.ipynb",
+        "li_1_9_a (1).ipynb",
+    ]
+    students = [upload.student for upload in find(download(tmp_path, names))]
+    assert students == ["cs_101_2026_ivy", "cs_101_2026_jon", "li", "li"]
 
 
 def test_students_whose_names_look_alike_have_different_keys(tmp_path):
@@ -77,6 +91,7 @@ def test_clutter_is_ignored_unless_it_is_all_that_a_student_sent(tmp_path):
     "text, reason",
     [
         ("", "empty"),
+        ("PK\3\4", "a zip"),
         (BOOK[:900], "cut short"),
         ("<!DOCTYPE html><html>", "web page"),
         ("[1, 2]", "not a notebook"),
@@ -85,7 +100,7 @@ def test_clutter_is_ignored_unless_it_is_all_that_a_student_sent(tmp_path):
         (notebook(["print(1)"]), "none of the exercises"),
         (notebook(["#" * 600_000]), "characters of code"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_file_that_cannot_be_graded_says_why(tmp_path, text, reason):
     (upload,) = find(save(tmp_path / "ann.ipynb", text))
@@ -122,3 +137,13 @@ def test_an_oversized_zip_is_refused(tmp_path, monkeypatch, limit, value):
 def test_a_damaged_zip_is_named(tmp_path):
     with pytest.raises(ValueError, match="download it again"):
         find(save(tmp_path / "download.zip", "<html>"))
+
+
+@pytest.mark.parametrize("path", student_editions(), ids=lambda path: path.stem)
+def test_neither_the_labs_own_text_nor_a_picture_is_the_students_prose(tmp_path, path):
+    book = json.loads(path.read_bytes())
+    badge = '<a href="https://colab.research.google.com/github/' + "folder/" * 30 + '">Open</a>'
+    for source in (badge, f"![image.png](data:image/png;base64,{'iVBORw0KGgo' * 999})", "Ann Lee"):
+        book["cells"].insert(0, {"cell_type": "markdown", "source": source})
+    (upload,) = find(save(tmp_path / "ann.ipynb", json.dumps(book)))
+    assert upload.lab and upload.prose == ""
