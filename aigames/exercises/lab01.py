@@ -61,7 +61,6 @@ def _check_search(
     chosen += [p for n, count in ((3, 12), (2, 1)) for p in trial.rng.sample(marks[n], count)]
     chosen.sort(key=lambda position: not position.is_over())
     cases = [(p,) for p in chosen if finished or not p.is_over()]
-    trial.clear_caches()  # they may hold the results of a helper that has been mended since
     compare(trial, cases, right, mistakes, budget=_budget, explain=explain)
     return f"Right on {len(cases):,} positions, including every one with four marks or more."
 
@@ -71,8 +70,11 @@ def _marks(position: TicTacToe) -> int:
 
 
 def _budget(position: TicTacToe) -> int | None:
-    """Counting moves doubles a search's time, and waste shows first on the large trees."""
-    return BUDGET if _marks(position) < 4 else None
+    """Counting moves doubles a search's time, so it is kept for where it tells.
+
+    A loop that never ends shows on the smallest trees, and waste on the largest.
+    """
+    return None if 4 <= _marks(position) <= 7 else BUDGET
 
 
 @sheet.exercise(

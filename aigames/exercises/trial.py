@@ -82,7 +82,8 @@ class Trial:
         self._last = name or getattr(function, "__name__", self.name), before
         if budget is not None:
             self.watch = Watch(budget)
-            self.clear_caches()  # or they fill up with positions that can never match
+            for cached in self.caches:  # or they fill up with positions that can never match
+                cached.cache_clear()
             args = tuple(Watched(a, self.watch) if isinstance(a, Position) else a for a in args)
         self._calls += 1
         if self._calls % 16 == 0 and time.process_time() - self._began > MOST_SECONDS:
@@ -110,11 +111,6 @@ class Trial:
         except (Exception, SystemExit) as error:
             mistake = UNSET if isinstance(error, UnboundLocalError) else None
             raise self.wrong(f"raised {_describe(error)}", mistake) from None
-
-    def clear_caches(self) -> None:
-        """Make the student's cached functions forget what they have worked out."""
-        for cached in self.caches:
-            cached.cache_clear()
 
     def number(self, *args: Any, budget: float | None = None) -> float:
         """What the answer returns, which must be a number."""

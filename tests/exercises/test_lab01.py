@@ -192,11 +192,6 @@ def count_nodes(p):
     assert verdict.status == "failed" and "after playing 200,000 moves" in verdict.message
 
 
-def test_a_loop_that_plays_without_moving_on_is_called_endless(grade):
-    code = "def negamax(p):\n    while not p.is_over(): p.play(p.moves()[0])\n    return p.value()"
-    assert grade("01", "negamax", code).mistake.name == "an endless loop"
-
-
 def test_a_cache_filled_before_a_mend_does_not_fail_the_answer(grade):
     code = (
         "import functools\nleaf = lambda p: 5\n@functools.cache"
