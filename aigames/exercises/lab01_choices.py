@@ -25,7 +25,8 @@ def maximisers(score: Callable[[TicTacToe], float]) -> Callable[[TicTacToe], Any
 
     def choose(position: TicTacToe) -> AnyOf:
         scores = {move: score(position.play(move)) for move in position.moves()}
-        return AnyOf(move for move in scores if scores[move] == max(scores.values()))
+        best = max(scores.values(), default=None)
+        return AnyOf(move for move in scores if scores[move] == best)
 
     return choose
 

@@ -13,6 +13,14 @@ def student_editions() -> list[Path]:
     raise FileNotFoundError("this copy of aigames has no labs: install it again")
 
 
+def student_edition(lab: str) -> bytes:
+    """The notebook of a lab such as "01", as it is handed out."""
+    for path in student_editions():
+        if path.name.startswith(lab):
+            return path.read_bytes()
+    return b'{"cells": []}'  # a new lab's sheet may come before its notebook is built
+
+
 def checkout() -> Path | None:
     """The course's repository: the one that we are in, or else the one we were installed from."""
     folders = (Path.cwd(), *Path.cwd().parents, PACKAGE.parent)

@@ -123,7 +123,7 @@ def _row(entry: Entry, batch: Batch) -> Row:
         sure = upload.order[0] or (upload.id and upload.order[1] > entry.earlier[-1].order[1])
         (row.notes if sure else row.concerns).append(note)
         before = {name for earlier in entry.earlier for name in attempted(earlier)}
-        if upload.lab and (lost := sorted(before - attempted(upload))):
+        if lost := sorted(before - attempted(upload)):
             row.concerns.append(f"Only an earlier upload has an answer to `{'`, `'.join(lost)}`.")
     return row
 

@@ -12,7 +12,7 @@ from typing import Any
 from aigames import __version__
 from aigames.exercises.feedback import Mistake, Verdict
 from aigames.exercises.sheet import load_sheet
-from aigames.instructor.course import PACKAGE, student_editions
+from aigames.instructor.course import PACKAGE, student_edition
 from aigames.instructor.runner import Limits, Runner, Step
 from aigames.instructor.selection import needed, replays
 from aigames.instructor.statements import Statement, parse
@@ -63,8 +63,7 @@ class Result:
 @cache
 def blank(lab: str) -> frozenset[Statement]:
     """The statements of a lab as it was handed out."""
-    editions = [path for path in student_editions() if path.name.startswith(lab)]
-    return frozenset(s for path in editions for s in parse(code_cells(path.read_bytes())))
+    return frozenset(parse(code_cells(student_edition(lab))))
 
 
 def attempted(upload: Upload) -> set[str]:

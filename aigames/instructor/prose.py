@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from aigames.exercises.sheet import long_enough
-from aigames.instructor.course import student_editions
+from aigames.instructor.course import student_edition
 
 MOST_READ, MOST_KEPT = 200_000, 5_000  # characters
 PICTURE = re.compile(r"data:image/\S+|<a href=.https://colab.*")  # pasted in, or Colab's badge
@@ -29,8 +29,7 @@ def _is_new(line: str, lab: str) -> bool:
 
 @cache
 def _given(lab: str) -> set[str]:
-    books = (json.loads(p.read_bytes()) for p in student_editions() if p.name.startswith(lab))
-    return _phrases("".join(cell["source"]) for book in books for cell in book["cells"])
+    return _phrases("".join(cell["source"]) for cell in json.loads(student_edition(lab))["cells"])
 
 
 def _phrases(texts: Iterable[str]) -> set[str]:

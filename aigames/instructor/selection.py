@@ -35,15 +35,19 @@ def replays(
         own = [statement for statement in before if statement not in given]
         if not any(name in statement.binds for statement in own):
             continue
-        makers = _makers(before, behind, given)
         theirs = {bound for s in own if s.kind != "import" for bound in s.binds} - {"lab"}
-        for statement in own:
-            for altered in statement.alters & theirs if statement.kind == "other" else ():
-                makers.setdefault(altered, []).append(statement)
         helpers = theirs - set(behind)
+
+        # To what `needed` would choose, add whatever of the student's may change it.
+        makers = _makers(before, behind, given)
+        for statement in (s for s in own if s.kind == "other"):
+            for altered in statement.alters & theirs:
+                makers.setdefault(altered, []).append(statement)
         data = {b for s in _behind(name, before, makers) if s.kind == "other" for b in s.binds}
         makers.setdefault(name, []).extend(_users(data & helpers, own))
         replay = _behind(name, before, makers)
+
+        # Even the same statements can end differently, if a name that they bind twice is shared.
         times = Counter(bound for statement in chosen for bound in statement.binds)
         if replay != list(chosen) or any(times[helper] > 1 for helper in helpers):
             found[name] = replay
